@@ -76,9 +76,9 @@ def run_medline(bench: Bench) -> None:
         show("Its size", f"{database.stat().st_size / 1e6:.0f} MB for {len(opened):,} documents")
         documents = list(opened)
     seconds, _ = bench.timed(lambda: sw.write(documents, bench.scratch / "again.db"), 1)
-    show(
-        "The one writer alone",
-        f"{seconds:.1f} s",
-        "",
-        f"{seconds / len(documents) * MEDLINE / 3600:.1f} hours for MEDLINE",
-    )
+    show("The one writer alone", f"{seconds:.1f} s")
+    writing, work = (each / len(documents) * MEDLINE / 3600 for each in (seconds, 2 * ours.seconds))
+    show("Projected size of all of MEDLINE", f"{database.stat().st_size / len(documents) * MEDLINE / 1e9:.0f} GB")
+    for cores in (2, 16, 256):
+        hours = f"to a database {max(work / cores, writing):.2g}, to a folder {(work - writing) / cores:.2g}"
+        show(f"Projected hours on {cores} cores", hours)
