@@ -1,6 +1,7 @@
 import random
 
 import numpy as np
+import pytest
 
 import spanwright as sw
 
@@ -23,3 +24,24 @@ def test_words_and_sentences_are_learned_from_a_treebank_without_spaces(tmp_path
     assert document.sentences == [(0, 8), (8, 16)]
     given = sentence(rng)
     assert list(model.pipe([document.text, given, ""])) == [document, given, model("")]
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [
+        ["I met Mrs. Bennet and Mr. Darcy there.", "Dr. Smith left St. Louis."],
+        ["Mrs. Dalloway said that she would buy the flowers."],
+        ["See Fig. 2 and Prof. Jones vs. Ms. Lee, e.g. Smith et al. 2004."],
+        ["Cells of Y. pestis were given i.v. into mice.", "They died."],
+        ["We sold pens, ink, etc.", "The shop was full."],
+    ],
+)
+def test_the_bundled_tagger_knows_abbreviations_that_its_treebank_hardly_has(sentences):
+    document = sw.load("pos")(" ".join(sentences))
+    assert [document.text[start:end] for start, end in document.sentences] == sentences
+
+
+@pytest.mark.parametrize("text", [".", "A.", "Dr", " ", "a b"])
+def test_the_shortest_texts_keep_all_of_their_characters(text):
+    tokens = sw.load("pos")(text).tokens or ()
+    assert "".join(text[token.start : token.end] for token in tokens) == text.replace(" ", "")

@@ -11,7 +11,7 @@ from spanwright.features.templates import parse_template
 from spanwright.learners.catalogue import AdaGrad
 from spanwright.structures.shapes import FirstOrder
 from spanwright.tasks.base import Job
-from spanwright.tasks.boundaries import GAP, INSIDE, PIECES, RULES, SENTENCE, TOKEN, gap_column
+from spanwright.tasks.boundaries import GAP, INSIDE, PIECES, RULE, RULES, SENTENCE, TOKEN, piece_columns
 from spanwright.tasks.chain_examples import LabelledBatch
 from spanwright.tasks.chain_model import ChainState
 from spanwright.tasks.chain_training import train_chain
@@ -31,6 +31,7 @@ _TEMPLATES = [
         for test in ("word[0]", "word[-1]", "ending3[-1]", "ending3[0]", "casing[0] brief[0] brief[-1]")
     ),
     f"{GAP}[0] {GAP}[-1] {GAP}[-2] {GAP}[-3] {GAP}[-4]",
+    *(f"{GAP}[0] {RULE}[0]{test}" for test in ("", " zeros[-1]", " brief[-1]", " casing[0]")),
 ]
 
 
@@ -59,7 +60,7 @@ def _labelled(documents: Sequence[Document]) -> Iterator[LabelledBatch]:
         labels[batch.starts.searchsorted(openings).clip(max=len(labels) - 1)] = SENTENCE
         # Sequences start in mid-sentence too, so that their edges teach nothing.
         cuts = np.union1d(batch.sentence_bounds, np.arange(0, len(labels), 100))
-        yield LabelledBatch(batch, labels, cuts[:-1], cuts[1:], False, gap_column(batch))
+        yield LabelledBatch(batch, labels, cuts[:-1], cuts[1:], False, piece_columns(batch))
 
 
 def _in_runs(documents: Sequence[Document]) -> Iterator[Document]:

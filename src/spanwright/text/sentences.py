@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from spanwright.arrays import Array, Codes, Keys, Offsets
+from spanwright.arrays import Array, Codes, Flags, Keys, Offsets
 from spanwright.jit import inline, kernel
 from spanwright.text.characters import CAPITAL, CLOSER, DIGIT, KIND, LOWER, NEWLINE, SMALL, STOP, TABLE
 from spanwright.text.keys import SEED, KeyTable, encode_strings, extend, find_key, range_keys
@@ -125,7 +125,8 @@ class SentenceSplitter:
 
     def __init__(self, abbreviations: Iterable[str] = ()) -> None:
         words = [*ABBREVIATIONS, *(word.lower().removesuffix(".") for word in abbreviations)]
-        self.abbreviations = KeyTable(range_keys(*encode_strings(words))).slots
+        self._listed = KeyTable(range_keys(*encode_strings(words)))
+        self.abbreviations = self._listed.slots
         self.openers = KeyTable(range_keys(*encode_strings(_OPENERS))).slots
 
     def __call__(self, codes: Codes, blocks: Offsets) -> tuple[Offsets, Offsets]:
@@ -133,3 +134,10 @@ class SentenceSplitter:
         starts, ends = np.empty(len(codes), np.int64), np.empty(len(codes), np.int64)
         count = split_sentences(codes, TABLE, self.abbreviations, self.openers, blocks, starts, ends)
         return starts[:count], ends[:count]
+
+    def abbreviated(self, codes: Codes, starts: Offsets, ends: Offsets) -> Flags:
+        """Say which words are listed abbreviations or initials, with a full stop after them."""
+        listed = self._listed.find(range_keys(TABLE[codes, LOWER], starts, ends)) > 0
+        initial = (ends - starts == 1) & np.isin(TABLE[codes[starts], KIND], (CAPITAL, SMALL))
+        found: Flags = (listed | initial) & (np.append(codes, 0)[ends] == _PERIOD)
+        return found
