@@ -1,13 +1,12 @@
 """Coreference on LitBank, in its ten folds."""
 
 import tarfile
-import tracemalloc
 from pathlib import PurePath
 
 from msgspec.structs import replace
 
 import spanwright as sw
-from benchmarks.harness import Bench, show
+from benchmarks.harness import Bench, peak_bytes, show
 from spanwright.models.bundle import parse_with_bundled
 from spanwright.tasks.coref.resolver import parsed
 from spanwright.tasks.coref.task import TASK
@@ -45,13 +44,8 @@ def run(bench: Bench) -> None:
     for count in (1, 10):
         text = "\n\n".join(each.text for each in books[80 : 80 + count])
         seconds, _ = bench.timed(lambda text=text: model(text))
-        tracemalloc.start()
-        model(text)
-        show(
-            f"One raw text of {len(text.split()):,} words",
-            f"{seconds:.3f} s, {tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB",
-        )
-        tracemalloc.stop()
+        peak = peak_bytes(lambda text=text: model(text))
+        show(f"One raw text of {len(text.split()):,} words", f"{seconds:.3f} s, {peak / 1e6:.0f} MB")
     # Parsed once for all the folds.
     texts = parsed(books, parse_with_bundled)
     by_id = {each.id.split()[0]: replace(each, tokens=text.tokens) for each, text in zip(books, texts, strict=True)}

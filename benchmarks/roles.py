@@ -1,11 +1,9 @@
 """Semantic roles: trained on PropBank's EWT with the treebank's words, and scored on Universal Propositions."""
 
-import tracemalloc
-
 from msgspec.structs import replace
 
 import spanwright as sw
-from benchmarks.harness import Bench, show
+from benchmarks.harness import Bench, peak_bytes, show
 from spanwright.formats.masked import restore_words
 
 
@@ -16,11 +14,7 @@ def _figures(scores) -> str:
 
 def _growth(bench: Bench, model, text: str) -> tuple[float, int]:
     seconds, _ = bench.timed(lambda: model(text), 5)
-    tracemalloc.start()
-    model(text)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return seconds, peak
+    return seconds, peak_bytes(lambda: model(text))
 
 
 def run(bench: Bench) -> None:

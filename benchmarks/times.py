@@ -1,21 +1,11 @@
 """Time expressions on TempEval-3's platinum set, and how the cost grows with a document's length."""
 
-import tracemalloc
-
 import spanwright as sw
-from benchmarks.harness import Bench, show
+from benchmarks.harness import Bench, peak_bytes, show
 
 
 def _figures(scores) -> str:
     return ", ".join(f"{name} {100 * value:.1f}" for name, value in scores.figures.items())
-
-
-def _peak_bytes(work) -> int:
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
 
 
 def run(bench: Bench) -> None:
@@ -36,7 +26,7 @@ def run(bench: Bench) -> None:
             starts = range(0, 200 * usual, length)
             pieces = [sw.Document(text[start : start + length], meta=stories[0].meta) for start in starts]
             seconds, _ = bench.timed(lambda pieces=pieces: [bundled(each) for each in pieces])
-            peaks = [_peak_bytes(lambda each=each: bundled(each)) for each in pieces]
+            peaks = [peak_bytes(lambda each=each: bundled(each)) for each in pieces]
             costs.append((seconds / len(pieces), sum(peaks) / len(pieces)))
         time, memory = (long / short for short, long in zip(*costs, strict=True))
         show(

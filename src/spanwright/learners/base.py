@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Protocol, TypeVar
 import numpy as np
 
 from spanwright.arrays import Flags, Floats, Offsets, bounds_of
+from spanwright.errors import UsageError
 from spanwright.features.sparse import Rows, sum_rows
 from spanwright.structures.base import Parts, Structure
 
@@ -64,6 +65,16 @@ class Learned(NamedTuple):
     """The factor on the weights that makes their probabilities hold."""
     notes: dict[str, Any]
     """For the model's record of its training."""
+
+    def scaled(self, columns: int) -> Floats:
+        """Return the first columns of the only block of weights, ready to store."""
+        return finite(self.weights[0][:, :columns] * np.float32(self.scale))
+
+
+def finite(weights: Floats) -> Floats:
+    if not np.isfinite(weights).all():
+        raise UsageError("Learning diverged: the weights are not finite. Lower the rate under [learner].")
+    return weights
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from spanwright.features.space import FeatureSpace
 from spanwright.features.stored import restore_space, store_space
 from spanwright.features.templates import BIAS, ITEM_TEMPLATE, Template
 from spanwright.lanes import padded
-from spanwright.learners.base import Examples, Weights
+from spanwright.learners.base import Examples, Weights, finite
 from spanwright.learners.catalogue import Learner
 from spanwright.structures.chain import Chain, Labelling, LabelRules
 from spanwright.structures.shapes import Shape, Skip
@@ -141,9 +141,7 @@ def shared_block(weights: Floats) -> BlockState:
 def _stored(
     corpus: EncodedCorpus | None, weights: Floats, rows: int, columns: int, scale: float, settings: FeatureSettings
 ) -> BlockState:
-    weights = weights.reshape(-1, rows, padded(columns))[:, :, :columns]
-    if not np.isfinite(weights).all():
-        raise UsageError("Learning diverged: the weights are not finite. Lower the rate under [learner].")
+    weights = finite(weights.reshape(-1, rows, padded(columns))[:, :, :columns])
     if corpus is None:
         return shared_block(weights[1] * np.float32(scale))
     kept, kept_rows = corpus.subspace(_varied(weights, settings.prune / scale), all_templates=not settings.induce)

@@ -96,6 +96,10 @@ def encode_strings(strings: Sequence[str]) -> tuple[Codes, Offsets, Offsets]:
     return encode("".join(strings)), bounds[:-1], bounds[1:]
 
 
+def keys_of(strings: Sequence[str]) -> Keys:
+    return range_keys(*encode_strings(strings))
+
+
 class KeyTable:
     """Gives keys the ids 1, 2, 3... in the order that they are first added. `keys[id]` is the key."""
 

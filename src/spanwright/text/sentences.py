@@ -7,7 +7,7 @@ import numpy as np
 from spanwright.arrays import Array, Codes, Flags, Keys, Offsets
 from spanwright.jit import inline, kernel
 from spanwright.text.characters import CAPITAL, CLOSER, DIGIT, KIND, LOWER, NEWLINE, SMALL, STOP, TABLE
-from spanwright.text.keys import SEED, KeyTable, encode_strings, extend, find_key, range_keys
+from spanwright.text.keys import SEED, KeyTable, extend, find_key, keys_of, range_keys
 
 ABBREVIATIONS = """
     al approx ca cf eq eqs etc fig figs incl no nos pp ref refs resp tab viz vol vs
@@ -125,9 +125,9 @@ class SentenceSplitter:
 
     def __init__(self, abbreviations: Iterable[str] = ()) -> None:
         words = [*ABBREVIATIONS, *(word.lower().removesuffix(".") for word in abbreviations)]
-        self._listed = KeyTable(range_keys(*encode_strings(words)))
+        self._listed = KeyTable(keys_of(words))
         self.abbreviations = self._listed.slots
-        self.openers = KeyTable(range_keys(*encode_strings(_OPENERS))).slots
+        self.openers = KeyTable(keys_of(_OPENERS)).slots
 
     def __call__(self, codes: Codes, blocks: Offsets) -> tuple[Offsets, Offsets]:
         """Return the sentences' starts and ends. None crosses a bound in `blocks`. One may end in white space."""

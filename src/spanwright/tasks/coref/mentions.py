@@ -11,7 +11,7 @@ from spanwright.arrays import Array, Keys
 from spanwright.tasks.coref.english import GENDERS, PRONOUNS, SPEECH
 from spanwright.tasks.lexicon import Lexicon
 from spanwright.tasks.reading import Mention, Reading
-from spanwright.text.keys import encode_strings, range_keys
+from spanwright.text.keys import keys_of
 
 _OPENS, _CLOSES = ("“", "``", "«", "„"), ("”", "''", "»")
 _MOST_WORDS, _SPEAKER_REACH, _PRONOUN_REACH = 12, 12, 6
@@ -133,11 +133,11 @@ def describe(reading: Reading, lexicon: Lexicon) -> Mentions:
     places = {name: [getattr(each, name) for each in mentions] for name in ("first", "end", "sentence")}
     places |= {"top": tops, "governor": [reading.heads[top] for top in tops], "quotation": spoken}
     places["speaker"] = [speakers.get(each, -1) for each in spoken]
-    bits = np.uint64(1) << (range_keys(*encode_strings(words)) >> np.uint64(58))
+    bits = np.uint64(1) << (keys_of(words) >> np.uint64(58))
     bits *= np.isin(tags, ("NOUN", "PROPN", "ADJ", "NUM")) | (not any(tags))
     return Mentions(
         strings,
-        {name: range_keys(*encode_strings(values)) for name, values in strings.items()},
+        {name: keys_of(values) for name, values in strings.items()},
         {name: np.array(values, np.int64) for name, values in places.items()},
         np.array([np.bitwise_or.reduce(bits[each.first : each.end][:_MOST_WORDS]) for each in mentions], np.uint64),
     )

@@ -48,7 +48,6 @@ def parsed(documents: Sequence[Document], parse: Parse, segment: Segmenter = SEG
     bare = [
         Document(each.text, tokens=each.tokens, sentences=each.sentences, sections=each.sections) for each in documents
     ]
-    # The rules know more of the abbreviations before names, such as "Mrs.", than the bundled tagger does.
     fresh = iter(parse(with_tokens(segment([each for each in bare if not has_parse(each)]))))
     return [each if has_parse(each) else next(fresh) for each in bare]
 

@@ -110,9 +110,7 @@ def _ranker(lessons: Sequence[Lesson], learner: AdaGrad, run: Run) -> LinkerStat
     gold = Choices(bounds_of(np.concatenate(sizes)), np.concatenate([right for _, right in lessons]))
     homes = np.repeat(np.arange(len(lessons)), list(map(len, sizes)))
     learned = learner.fit(ChoiceExamples(rows, gold, homes, np.zeros(len(homes), np.bool_), np.zeros(table.size)), run)
-    weights = learned.weights[0][:, 0] * np.float32(learned.scale)
-    if not np.isfinite(weights).all():
-        raise UsageError("Learning diverged: the weights are not finite. Lower the rate under [learner].")
+    weights = learned.scaled(1)[:, 0]
     kept, strongest = (
         np.flatnonzero(abs(weights) > _LEAST_WEIGHT),
         np.argsort(-abs(weights[1:]), kind="stable")[:_NAMED] + 1,

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from spanwright.arrays import Ints, Offsets, bounds_of
 from spanwright.document import UNNAMED, Document, Span
-from spanwright.errors import InputError, UsageError
+from spanwright.errors import InputError
 from spanwright.features.sparse import Rows
 from spanwright.features.stored import narrowed
 from spanwright.formats.vocabularies import VocabularyFile
@@ -58,9 +58,7 @@ def train_links(job: Job, vocabulary: VocabularyFile) -> LinkState:
     if examples is None:
         return state
     learned = job.learner.fit(examples, job.run)
-    weights = learned.weights[0][:, 0] * np.float32(learned.scale)
-    if not np.isfinite(weights).all():
-        raise UsageError("Learning diverged: the weights are not finite. Lower the rate under [learner].")
+    weights = learned.scaled(1)[:, 0]
     named = dict(zip(PRIORS, weights[len(pairs) :].astype(float).round(4).tolist(), strict=True))
     return replace(state, weights=named, pairs=pairs, pair_weights=weights[: len(pairs)])
 

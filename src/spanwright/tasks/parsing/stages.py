@@ -11,7 +11,7 @@ from spanwright.jit import kernel
 from spanwright.structures.eisner import Arcs
 from spanwright.tasks.parsing.recipes import SPELLED
 from spanwright.text.batch import TokenBatch
-from spanwright.text.keys import encode_strings, range_keys
+from spanwright.text.keys import keys_of, range_keys
 
 LONGEST_SENTENCE = 150
 """A longer one is parsed in pieces."""
@@ -35,7 +35,7 @@ def token_columns(batch: TokenBatch, tag_numbers: dict[str, int]) -> Columns:
     ):
         pieces = -(-length // LONGEST_SENTENCE)
         bounds = np.union1d(bounds, start + np.arange(pieces) * length // pieces) if pieces > 1 else bounds
-    return Columns(np.column_stack([keys, range_keys(*encode_strings(distinct))[indices]]), numbers[indices], bounds)
+    return Columns(np.column_stack([keys, keys_of(distinct)[indices]]), numbers[indices], bounds)
 
 
 def all_arcs(bounds: Offsets) -> Arcs:

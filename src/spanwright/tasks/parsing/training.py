@@ -154,9 +154,7 @@ class _Trainer:
         learned = learner.fit(
             examples, replace(self._job.run, progress=lambda done: self._job.run.progress(before + share * done))
         )
-        weights = learned.weights[0][:, :labels] * np.float32(learned.scale)
-        if not np.isfinite(weights).all():
-            raise UsageError("Learning diverged: the weights are not finite. Lower the rate under [learner].")
+        weights = learned.scaled(labels)
         least = _LEAST_WEIGHTS[stage] * min(1, float(np.abs(weights).max()) / 2)
         return StoredStage.of(templates, bits, weights, least)
 

@@ -23,8 +23,9 @@ from spanwright.tasks.reasons import Explanation
 from spanwright.tasks.roles.decoding import MOST_CORE_ROLES, chosen_roles, constrained, phrases
 from spanwright.tasks.roles.recipes import COLUMNS, PAIR_COLUMNS
 from spanwright.tasks.roles.rolesets import Rolesets
-from spanwright.tasks.roles.syntax import Parts, Syntax, keys_of, with_parses
+from spanwright.tasks.roles.syntax import Parts, Syntax, with_parses
 from spanwright.tasks.spans import with_spans
+from spanwright.text.keys import keys_of
 
 _CORE = re.compile(r"(?:ARG|A)[0-5A]", re.IGNORECASE)
 _GROUP_PARTS = 1024

@@ -14,10 +14,11 @@ from spanwright.formats.schemes import coded, tokens_of
 from spanwright.jit import kernel
 from spanwright.tasks.layers import Parse
 from spanwright.tasks.parsing.stages import LONGEST_SENTENCE, token_columns
+from spanwright.tasks.reading import has_parse
 from spanwright.tasks.roles.recipes import CHILDREN, COLUMNS, PAIR_COLUMNS
 from spanwright.tasks.roles.rolesets import Rolesets
 from spanwright.text.batch import SEGMENT
-from spanwright.text.keys import SEED, encode_strings, extend, range_keys
+from spanwright.text.keys import SEED, extend, keys_of
 
 _MOST_STEPS_UP = 5
 _TAG, _DEP, _RELATION, _SENSE = map(COLUMNS.index, ("tag", "dep", "relation", "sense"))
@@ -31,14 +32,10 @@ def with_parses(documents: Sequence[Document], parse: Parse) -> list[Document]:
     bare = [
         Document(each.text, each.id, tokens=each.tokens or None, sentences=each.sentences, sections=each.sections)
         for each in documents
-        if not (each.tokens and each.tokens.heads)
+        if not has_parse(each)
     ]
     parsed = iter(parse(bare) if bare else ())
-    return [each if each.tokens and each.tokens.heads else next(parsed) for each in documents]
-
-
-def keys_of(strings: Sequence[str]) -> Keys:
-    return range_keys(*encode_strings(strings))
+    return [each if has_parse(each) else next(parsed) for each in documents]
 
 
 class Parts(NamedTuple):

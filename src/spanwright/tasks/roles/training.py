@@ -29,10 +29,12 @@ from spanwright.tasks.knowledge_training import learn_job_words
 from spanwright.tasks.layers import Parse
 from spanwright.tasks.learning import choose_learner
 from spanwright.tasks.parsing.parser import StoredStage
+from spanwright.tasks.reading import has_parse
 from spanwright.tasks.roles import recipes
 from spanwright.tasks.roles.labeller import RoleState, likely_candidates, salted, stage_of
 from spanwright.tasks.roles.rolesets import Rolesets, count_rolesets
-from spanwright.tasks.roles.syntax import Parts, Syntax, keys_of, with_parses
+from spanwright.tasks.roles.syntax import Parts, Syntax, with_parses
+from spanwright.text.keys import keys_of
 
 _LEARNERS = ("crf", "svm", "mira", "perceptron")
 _OF_WORDS = AdaGrad(passes=5, dropout=0.15, rate=0.15, margin=1)
@@ -85,7 +87,7 @@ def train_roles(job: Job, name: str, table: Mapping[str, Any], parse: Parse) -> 
     trainer = _Trainer(job, documents, dev, parse, WordTable(words) if words else None)
     predicates, senses = trainer.predicates(), trainer.senses()
     candidates, roles = trainer.arguments(learner, [*recipes.ROLES, *(recipes.OF_WORD_CLASSES if words else ())])
-    trust = 1 - (1 - _TRUST) * sum(bool(each.tokens and each.tokens.heads) for each in documents) / len(documents)
+    trust = 1 - (1 - _TRUST) * sum(map(has_parse, documents)) / len(documents)
     return RoleState(trainer.labels, trainer.by_word, predicates, senses, candidates, roles, trust, words)
 
 
@@ -156,9 +158,7 @@ class _Trainer:
         learned = learner.fit(
             examples, replace(run, progress=lambda done: run.progress(share[0] + done * (share[1] - share[0])))
         )
-        weights = learned.weights[0][:, :labels] * np.float32(learned.scale)
-        if not np.isfinite(weights).all():
-            raise UsageError("Learning diverged: the weights are not finite. Lower the rate under [learner].")
+        weights = learned.scaled(labels)
         return StoredStage.of(
             [templates], bits, weights, _LEAST_WEIGHT * min(labels, 2) * min(1, float(np.abs(weights).max()) / 2)
         )

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from spanwright.tasks.times.points import Point
 
 PAST, FUTURE = -1, 1
+STEPS = {"last": PAST, "previous": PAST, "next": FUTURE, "following": FUTURE}
 _REACH = 200
 _LONGEST = {"day": 1, "month": 31, "season": 91, "quarter": 91, "half": 182}
 _SENTENCE_END = re.compile(r"(?<![A-Z][a-z])(?<![A-Z][a-z]{2})(?<!\b[A-Za-z])[.!?][\"'”’)]*\s+(?=[\"`“]*[A-Z])|\n\s*\n")
@@ -97,7 +98,7 @@ class Context:
         if base is None or not base.tells("year"):
             return None
         if not base.tells("half") or pointer in ("this", "that"):
-            return in_year(base.year + {"last": -1, "previous": -1, "next": 1, "following": 1}.get(pointer or "", 0))
+            return in_year(base.year + STEPS.get(pointer or "", 0))
         offers = []
         for year in range(base.year - 1, base.year + 2):
             with suppress(ValueError):  # 29 February

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import lru_cache
 
-from spanwright.tasks.times.context import FUTURE, PAST, Context
+from spanwright.tasks.times.context import FUTURE, PAST, STEPS, Context
 from spanwright.tasks.times.lengths import AMOUNT, amounts
 from spanwright.tasks.times.points import Point, easter
 from spanwright.tasks.times.words import HOLIDAYS, MONTHS, SEASONS, WEEKDAYS
@@ -23,7 +23,6 @@ _POINTER = r"(?:(?P<pointer>last|next|this|that|previous|following) )?"
 _YEAR = r"\d{1,4} (?:bc|ad)|ad \d{1,4}|\d{3,4}|'\d\d"
 _OF_YEAR = rf"(?: (?:of |in )?(?P<year>{_YEAR}|(?:last|next|this|that|previous|following) year))?"
 _GRAIN = r"(?P<grain>day|weekend|week|month|quarter|year|decade|century)"
-_STEPS = {"last": -1, "previous": -1, "next": 1, "following": 1}
 _SYNONYMS = [
     (re.compile(rf"\b(?:{pattern})\b"), word)
     for pattern, word in (
@@ -272,7 +271,7 @@ def _weekday(found: Found, context: Context) -> Date:
     base = context.now if pointer in ("last", "next", "this") else context.last if pointer else context.base
     if not (pointer or (base and base.tells("day"))):
         return f"XXXX-WXX-{weekday}"
-    if pointer in _STEPS:
+    if pointer in STEPS:
         # Yesterday and tomorrow go by those names.
         earliest = {"last": -8, "previous": -7, "following": 1, "next": 2}[pointer]
     elif base is not context.now:
@@ -300,7 +299,7 @@ def _pointed(found: Found, context: Context) -> Date:
     # "The next day", and in a narrative "the next year", follow what was last mentioned.
     goes_on = pointer == "next" and (grain == "day" or (context.is_narrative and context.follows_the))
     base = _known(context.now if pointer in ("last", "next", "this") and not goes_on else context.latest(grain))
-    return base.moved((_STEPS | {"before": -1, "after": 1}).get(pointer, 0), grain)
+    return base.moved((STEPS | {"before": -1, "after": 1}).get(pointer, 0), grain)
 
 
 @_rule(rf"{_GRAIN} (?P<way>before last|after next)")
